@@ -1,0 +1,5 @@
+//! The public Rust API, as its users call it.
+
+mod algorithms;
+mod classifier;
+mod frozen;

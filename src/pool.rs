@@ -9,7 +9,7 @@ use std::{
         atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
     },
     thread::{self, JoinHandle},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 /// The most threads that a caller may ask for.
@@ -48,6 +48,17 @@ fn panic_on_request() {
     assert!(std::env::var("HAARBOOST_TEST_PANIC").as_deref() != Ok(thread), "forced on a {thread}");
 }
 
+/// Waits for something that takes microseconds, unless it never happens.
+fn soon<T>(mut attempt: impl FnMut() -> Option<T>) -> Option<T> {
+    let deadline = Instant::now() + Duration::from_millis(250);
+    loop {
+        match attempt() {
+            None if Instant::now() < deadline => thread::sleep(Duration::from_micros(20)),
+            outcome => return outcome,
+        }
+    }
+}
+
 /// The calling thread and the workers that help it. The default has no workers.
 #[derive(Clone, Debug, Default)]
 pub struct Pool(Option<Arc<Workers>>);
@@ -62,10 +73,8 @@ impl Pool {
         if helpers == 0 {
             return Ok(Self(None));
         }
-        // A forked child may inherit the lock held by a thread that it does not have, so wait only briefly.
-        let pause = |_| thread::sleep(Duration::from_millis(1));
-        let registry = (0..100).find_map(|_| POOLS.try_lock().map_err(pause).ok());
-        let Some(mut pools) = registry else {
+        // A forked child may inherit the lock held by a thread that it does not have.
+        let Some(mut pools) = soon(|| POOLS.try_lock().ok()) else {
             return Ok(Self(Some(Workers::start(helpers)?)));
         };
         pools.retain(|pool| pool.strong_count() > 0);
@@ -163,20 +172,22 @@ impl Drop for Crew<'_> {
     }
 }
 
+/// A thread needs the dynamic loader's lock in order to start, and a plugin's constructors and destructors call
+/// us with that lock held. So nothing depends on a worker until it has started.
 #[derive(Debug)]
 struct Workers {
     pool: Option<rayon_core::ThreadPool>,
     /// Dropping a rayon pool does not wait for its threads, and a host may unload us right after.
     threads: Vec<JoinHandle<()>>,
-    /// How many of them are in no crew.
-    idle: AtomicUsize,
+    /// How many of them have started and are in no crew.
+    idle: Arc<AtomicUsize>,
     process: u32,
 }
 
 impl Workers {
     fn start(count: usize) -> Result<Arc<Self>> {
         let mut workers =
-            Self { pool: None, threads: Vec::new(), idle: count.into(), process: process::id() };
+            Self { pool: None, threads: Vec::new(), idle: Arc::default(), process: process::id() };
         let pool = rayon_core::ThreadPoolBuilder::new()
             .num_threads(count)
             .spawn_handler(|worker| {
@@ -190,8 +201,16 @@ impl Workers {
             .map_err(|cause| {
                 Error::new(ErrorKind::OutOfMemory, format_args!("cannot start a thread: {cause}"))
             })?;
+        // Only a worker that has taken a job has registered all its thread-local destructors, under that lock.
+        let idle = Arc::clone(&workers.idle);
+        pool.spawn_broadcast(move |_| _ = idle.fetch_add(1, SeqCst));
         workers.pool = Some(pool);
+        soon(|| workers.all_idle().then_some(()));
         Ok(Arc::new(workers))
+    }
+
+    fn all_idle(&self) -> bool {
+        self.idle.load(SeqCst) == self.threads.len()
     }
 
     /// Sets aside up to `wanted` idle workers, if there are any.
@@ -214,14 +233,16 @@ impl Workers {
 
 impl Drop for Workers {
     fn drop(&mut self) {
+        let started = self.all_idle();
         let (pool, threads) = (self.pool.take(), mem::take(&mut self.threads));
         if !self.is_ours() {
             return mem::forget((pool, threads));
         }
         drop(pool);
-        for thread in threads.into_iter().filter(|_| JOINS.load(SeqCst)) {
+        let finished = || threads.iter().all(JoinHandle::is_finished).then_some(());
+        if JOINS.load(SeqCst) && (started || soon(finished).is_some()) {
             // A worker's panic has already reached the call that caused it.
-            let _ = thread.join();
+            threads.into_iter().for_each(|thread| _ = thread.join());
         }
     }
 }
@@ -229,6 +250,15 @@ impl Drop for Workers {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// A pool whose workers have all started, however busy the machine is.
+    fn started(threads: usize) -> Pool {
+        let pool = Pool::shared(threads).unwrap();
+        while !pool.0.as_ref().unwrap().all_idle() {
+            thread::yield_now();
+        }
+        pool
+    }
 
     #[test]
     fn results_keep_their_order_and_errors_surface() {
@@ -243,7 +273,7 @@ mod tests {
 
     #[test]
     fn a_call_does_not_wait_behind_another_handles_work() {
-        let (pool, meeting) = (Pool::shared(6).unwrap(), std::sync::Barrier::new(7));
+        let (pool, meeting) = (started(6), std::sync::Barrier::new(7));
         let hold = |_| Ok([meeting.wait(), meeting.wait()]);
         thread::scope(|scope| {
             scope.spawn(|| pool.map(6, hold).unwrap());
@@ -251,12 +281,12 @@ mod tests {
             assert_eq!(pool.map(3, Ok).unwrap(), [0, 1, 2]);
             meeting.wait();
         });
-        assert_eq!(pool.0.unwrap().idle.load(SeqCst), 5);
+        assert!(pool.0.unwrap().all_idle());
     }
 
     #[test]
     fn a_thread_of_the_hosts_rayon_pool_works_alone() {
-        let (host, pool) = (rayon_core::ThreadPoolBuilder::new().build().unwrap(), Pool::shared(9).unwrap());
+        let (host, pool) = (rayon_core::ThreadPoolBuilder::new().build().unwrap(), started(9));
         assert!(host.install(|| pool.0.as_ref().unwrap().hire(1).is_none()));
         assert!(pool.0.unwrap().hire(1).is_some());
     }

@@ -12,7 +12,7 @@
 //            with the same thread count, and have ended when the last of those is freed (on Windows, soon
 //            after). They never run your code. A forked child may use and free the handles that were idle when
 //            it was forked. While a library is being loaded, in its constructors or DllMain, new threads cannot
-//            run: detect and train there with one thread only.
+//            run: a call made there waits a quarter of a second for them, then works alone.
 // Stability  Later versions only add to this file. Treat a status that you do not know as a failure.
 
 #ifndef HAARBOOST_H
